@@ -22,6 +22,7 @@ dependencies:
   - pyyaml>=6
   - scipy>=1.13
   - sympy>=1.13
+  - threadpoolctl>=3.5
   - tqdm>=4.66
   - traitlets>=5
   - pip

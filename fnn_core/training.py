@@ -5,8 +5,9 @@ from collections.abc import Callable
 from numpy.typing import ArrayLike
 
 from ._support import arguments
-from ._support.feeding import Batches, Distort, stepper
+from ._support.feeding import Batches, Distort
 from ._support.history import History
+from ._support.stepping import stepper
 from ._support.supervisor import Supervisor
 from .conjugate_gradient import ConjugateGradient
 from .network import Network
@@ -53,7 +54,8 @@ def train(
             run.history.stopped = optimizer.minimise(net, X, Y, decay, epochs, run)
         else:
             batches = Batches(X, Y, batch_size, epochs, distort, plain_epochs, seed, net.epochs)
-            descend(net, batches, optimizer, schedule or (lambda done: 1.0), decay, run)
+            with batches.laid_out_for(net):
+                descend(net, batches, optimizer, schedule or (lambda done: 1.0), decay, run)
     return run.history
 
 

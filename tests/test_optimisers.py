@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from fnn_core import Adam, GradientDescent
-from fnn_core._support.feeding import stepper
+from fnn_core._support.stepping import stepper
 
 
 def path(optimiser, gradients, rates=None, dtype=np.float64):

@@ -135,7 +135,7 @@ def test_the_steps_work_in_the_networks_precision_from_seed_0():
     assert seen == {np.dtype(np.float32)} and same(*nets)
 
 
-def test_adam_in_blocks_takes_the_steps_of_adam_on_whole_arrays():
+def test_arrays_that_are_cut_or_joined_take_the_steps_of_whole_arrays():
     wide, optimiser = np.random.default_rng(0).normal(size=(784, 30)), Adam(0.01)
     labels = wide[:3].argmax(axis=0)
     net, plain = (Network.random([784, 100, 3], dtype=np.float64) for _ in range(2))

@@ -1,20 +1,17 @@
-"""How samples reach the training loop, and how gradients reach the optimiser."""
+"""How samples reach the training loop."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from itertools import count
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
 from ..arrays import Matrix
-from ..optimisers import Adam, Memory, Optimiser
-from . import arguments
+from ..network import Network
+from . import arguments, tiles
 
 Distort = Callable[[Matrix, np.random.Generator], Matrix]  # from a batch to an altered batch
-Step = Callable[[Sequence[Matrix], float], None]  # takes the gradients and this step's rate
 
-SWEEP_EVERY = 64  # steps
-BLOCK = 2**15  # entries
+REPAID = 25  # the full-batch steps that repay a copy of X in a quicker layout
 
 
 class Batches:
@@ -36,14 +33,24 @@ class Batches:
         # A second run on the same network must not repeat the shuffles of the first.
         stream = np.random.SeedSequence(seed, spawn_key=[trained] if trained else [])
         self.rng, self.X, self.Y = np.random.default_rng(stream), X, Y
+
+    @contextmanager
+    def laid_out_for(self, net: Network) -> Iterator[None]:
+        """Hold X in the layout that is quickest for this run."""
+        X, long = self.X, self.epochs >= REPAID
         if self.size < X.shape[1]:
             self.X = np.asfortranarray(X)  # each sample in one piece of memory, to gather quickly
-        elif epochs >= 25:
-            self.X = np.ascontiguousarray(X)  # each feature in one piece: quicker products repay it
+        elif (long or X.flags.f_contiguous) and not self.distort and tiles.pay(net, X):
+            with tiles.tiled(X) as self.X:
+                yield
+            return
+        elif long:
+            self.X = np.ascontiguousarray(X)  # each feature in one piece, for quicker products
+        yield
 
     def of(self, epoch: int) -> Iterator[tuple[Matrix, Matrix, float]]:
         """The samples and targets of each batch, and the fraction of the run done before it."""
-        N = self.X.shape[1]
+        N = self.Y.shape[1]
         distort = self.distort if epoch < self.first_plain else None
         if self.size == N:
             X = self._altered(self.X.copy(order="K"), distort) if distort else self.X
@@ -60,47 +67,3 @@ class Batches:
     def _altered(self, X: Matrix, distort: Distort) -> Matrix:
         """X is a copy, so `distort` may write over it."""
         return arguments.shaped_like(X, distort(X, self.rng), "distort")
-
-
-def stepper(optimizer: Optimiser, parameters: Sequence[Matrix]) -> Step:
-    """The function that takes one step on all these arrays, each with a fresh memory."""
-    pieces = [
-        (i, rows, theta[rows], _memory(theta[rows]))
-        for i, theta in enumerate(parameters)
-        for rows in _blocks(optimizer, theta)
-    ]
-    clock = count(1)
-
-    def step(gradients: Sequence[Matrix], rate: float) -> None:
-        t = next(clock)
-        for i, rows, theta, memory in pieces:
-            optimizer.update(theta, gradients[i][rows], memory, float(rate), t)
-            if t % SWEEP_EVERY == 0:
-                _sweep(memory)
-
-    return step
-
-
-def _blocks(optimizer: Optimiser, theta: Matrix) -> list[slice]:
-    """Adam passes over θ many times, so it gets blocks of rows that stay in the cache.
-
-    That needs an element-wise rule. Any other optimiser gets the array whole.
-    """
-    if type(optimizer) is not Adam:
-        return [slice(None)]
-    rows = max(BLOCK // theta[0].size, 1)
-    return [slice(start, start + rows) for start in range(0, len(theta), rows)]
-
-
-def _memory(theta: Matrix) -> Memory:
-    return defaultdict(lambda: np.zeros_like(theta))
-
-
-def _sweep(memory: Memory) -> None:
-    """Set to 0 what has all but faded away, such as the velocity of a blank pixel's weights.
-
-    Left alone it would turn into denormal numbers, which many processors multiply very slowly.
-    """
-    for array in memory.values():
-        if isinstance(array, np.ndarray) and array.dtype.kind == "f":
-            array *= np.abs(array) > 1e8 * np.finfo(array.dtype).tiny
