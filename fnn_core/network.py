@@ -109,7 +109,9 @@ class Network:
 
     def logits(self, X: Matrix) -> Matrix:
         """The last layer's Z. The samples go through in pieces, so that any number of them fit."""
-        size = max(PIECE // max(self.sizes[1:]), 1)
+        size = max(PIECE // max(map(len, self.weights)), 1)
+        if X.shape[1] <= size:
+            return self.forward(X).Z[-1]
         pieces = (X[:, start : start + size] for start in range(0, X.shape[1], size))
         return np.hstack([self.forward(piece).Z[-1] for piece in pieces])
 

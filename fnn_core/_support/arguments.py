@@ -198,8 +198,9 @@ def _numbers(name: str, values: ArrayLike, way_out: str = "") -> NDArray[Any]:
 def _finite(name: str, values: ArrayLike, dtype: DTypeLike, way_out: str = "") -> Matrix:
     with np.errstate(all="ignore"):
         array = _numbers(name, values).astype(dtype, copy=False)
-        # Any NaN or infinity shows in the sums, which take one pass and no second array.
-        sums = np.atleast_1d(array) @ np.ones(array.shape[-1:] or 1, dtype)
+        # Any NaN or infinity shows in the sums of squares: one pass, and no second array.
+        lines = np.atleast_1d(array.T if np.isfortran(array) else array)
+        sums = np.vecdot(lines, lines)
     if not np.isfinite(sums).all() and not np.isfinite(array).all():
         where = [int(i) for i in np.unravel_index(np.isfinite(array).argmin(), array.shape)]
         raise ValueError(f"{name}{where} is NaN or infinite in {array.dtype}.{way_out}")

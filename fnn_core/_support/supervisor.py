@@ -94,7 +94,7 @@ class Supervisor:
 
     def end_epoch(self, scored: Network) -> None:
         """Record what was seen since the last epoch, with the penalty of `scored`."""
-        Z, Y = (np.hstack(parts) for parts in zip(*self.seen, strict=True))
+        Z, Y = self.seen[0] if len(self.seen) == 1 else map(np.hstack, zip(*self.seen, strict=True))
         loss, now = scored.cost(Z, Y, self.decay), self._snapshot(self.last.epoch + 1)
         self._stop_if_diverged(now, loss)
         self.seen, history = [], self.history
@@ -156,7 +156,11 @@ class Supervisor:
         )
 
     def _accuracy(self, Z: Matrix, Y: Matrix) -> float:
-        return float(np.mean(self.net.decide(Z) == self.net.decide(Y - 0.5)))
+        """A class is correct where its target is the larger of the two that a label gives."""
+        predicted = self.net.decide(Z)
+        if len(Y) == 1:
+            return float(np.mean(predicted == (Y[0] > 0.5)))
+        return float(np.mean(Y[predicted, np.arange(len(predicted))] == Y[:, 0].max()))
 
     def _validate(self, now: Snapshot, X: Matrix, y: NDArray[Any]) -> None:
         Z, Y = now.net.logits(X), now.net.targets(y)
