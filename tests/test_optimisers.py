@@ -80,3 +80,9 @@ def test_a_gradient_that_stops_leaves_no_denormal_numbers(optimiser):
 def test_bad_settings_are_refused_at_once(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+def test_weights_that_two_layers_share_take_the_steps_of_both():
+    tied = np.ones((2, 2))
+    stepper(GradientDescent(0.1), [tied, tied])([np.full((2, 2), 1.0), np.full((2, 2), 2.0)], 0.1)
+    assert_allclose(tied, 0.7)

@@ -32,9 +32,12 @@ def stepper(optimizer: Optimiser, parameters: Sequence[Matrix]) -> Step:
         for rows in _blocks(optimizer, theta)
     ]
     ends = list(accumulate((parameters[i].size for i in small), initial=0))
-    joined = np.empty(ends[-1], parameters[0].dtype)
-    views = [joined[start:end] for start, end in pairwise(ends)]
-    joined_memory, clock = _memory(joined), count(1)
+    change = np.empty(ends[-1], np.result_type(*parameters))
+    changes = [
+        (parameters[i], change[start:end].reshape(parameters[i].shape))
+        for i, (start, end) in zip(small, pairwise(ends), strict=True)
+    ]
+    joined_memory, clock = _memory(change), count(1)
 
     def update(theta: Matrix, g: Matrix, memory: Memory, rate: float, t: int) -> None:
         optimizer.update(theta, g, memory, float(rate), t)
@@ -46,11 +49,11 @@ def stepper(optimizer: Optimiser, parameters: Sequence[Matrix]) -> Step:
         for i, rows, theta, memory in pieces:
             update(theta, gradients[i][rows], memory, rate, t)
         if small:
-            np.concatenate([parameters[i] for i in small], axis=None, out=joined)
+            change[:] = 0  # neither rule reads θ, so a step from 0 is the change in θ
             g = np.concatenate([gradients[i] for i in small], axis=None)
-            update(joined, g, joined_memory, rate, t)
-            for i, view in zip(small, views, strict=True):
-                parameters[i][...] = view.reshape(parameters[i].shape)
+            update(change, g, joined_memory, rate, t)
+            for theta, its_change in changes:
+                theta += its_change
 
     return step
 
