@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fnn_core import Network, past_runs
+from fnn_core import GradientDescent, Network, past_runs, train
 from fnn_core.data import load_mnist
 from fnn_lessons.l09_training_on_mnist import conclusions
 from tests.lessons.running import Sitting, interrupting
@@ -83,6 +83,17 @@ def test_the_conclusion_follows_the_run(rate, said, not_said, files, tmp_path):
 
 def test_memorising_a_short_file_is_called_overfitting(files, tmp_path):
     assert "is overfitting" in to_the_log(Sitting("09", tmp_path), files / "short")
+
+
+def test_a_last_step_that_does_harm_is_not_called_overfitting(capsys):
+    """One set of digits stands for both, so there can be no gap between the two."""
+    digits, net = load_mnist()[0].take(slice(600)), Network.random([784, 10], seed=0)
+    data = digits.X, digits.y
+    train(net, *data, optimizer=GradientDescent(0.1), epochs=20)
+    history = train(net, *data, optimizer=GradientDescent(5), epochs=5, validation=data)
+    assert history.accuracy[-1] > history.validation_accuracy[-1] + 0.05
+    conclusions.of_the_run(net, Network.random(net.sizes, seed=0), digits, digits)
+    assert "no evidence of overfitting" in " ".join(capsys.readouterr().out.split())
 
 
 def test_the_table_keeps_every_recipe_with_its_seeds(files, tmp_path):

@@ -30,7 +30,7 @@ def of_the_run(net: Network, start: Network, training: Dataset, validation: Data
     X = training.X[:, :2000]
     _say((_rises(history) and _deaths(start, net, X)) or _trend(history))
     if "learnt nothing" not in history.stopped:
-        _say(_gap(history, len(validation)))
+        _say(_gap(net, training, validation))
 
 
 def _deaths(start: Network, net: Network, X: Matrix) -> str:
@@ -63,8 +63,10 @@ def _trend(history: History) -> str:
     return "The loss fell smoothly, and has become flat. More steps would change little."
 
 
-def _gap(history: History, samples: int) -> str:
-    seen, unseen = history.accuracy[-1], history.validation_accuracy[-1]
+def _gap(net: Network, training: Dataset, validation: Dataset) -> str:
+    # Not from the history, whose training accuracy is a step older than its validation accuracy.
+    seen, unseen = (np.mean(net.predict(data.X) == data.y) for data in (training, validation))
+    samples = len(validation)
     figures = f"The accuracy is {seen:.1%} in training and {unseen:.1%} in validation"
     if seen - unseen > 2 * np.sqrt(unseen * (1 - unseen) / samples):  # (9.3)
         return f"{figures}. That gap is more than luck: the network is overfitting."
