@@ -4,3 +4,9 @@ An update finds the learner's work in their file (`work`), by comparing it with 
 came from (`editions`), and puts that work into the new edition (`carry`, `code`). `folder` does
 this for every lesson, and `files` reads, writes and backs up.
 """
+
+import sys
+
+# jsonschema, which nbformat and JupyterLab use, imports this optional package if it can. Building
+# its grammar is most of the wait at a start, and is for the format "iri", which neither asks for.
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]  # None: not importable

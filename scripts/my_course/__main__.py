@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from fnn_lessons.l00_start_here.progress import as_text, read_course, stopped_at
+from fnn_lessons.l00_start_here.progress import as_text, read_course, stopped_at, summary_as_text
 from scripts.lessons import chosen
 
 from .folder import PROBLEMS, Folder
@@ -28,6 +28,8 @@ def open_lab(folder: Folder, options: list[str]) -> None:
 
     course = read_course(folder.path)
     start = f"{folder.path.name}/{stopped_at(course).name}.ipynb" if course else folder.path.name
+    if any(lesson.saved for lesson in course):
+        print(summary_as_text(course, folder.path.name))
     print(f"Opening {start}", flush=True)
     # These settings are defaults, below the user's own. They turn off Jupyter's news prompt.
     paths = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).with_name("jupyter"))]

@@ -4,7 +4,7 @@ import pytest
 
 from fnn_lessons.l00_start_here import progress
 from fnn_lessons.l00_start_here.progress import Progress, Task
-from tests.my_course.learner import ANSWER, NAME, PASSES, STUB, code, printed
+from tests.my_course.learner import ANSWER, NAME, PASSES, STUB, code, printed, run, small_course
 
 
 @pytest.mark.parametrize(
@@ -67,3 +67,17 @@ def test_the_map_links_to_the_next_cell_and_explains_itself_elsewhere(learner, m
     monkeypatch.chdir(learner.folder.published)
     progress.show_progress()
     assert "python run.py" in capsys.readouterr().out
+
+
+def test_a_start_says_what_is_next_once_there_is_work(tmp_path):
+    learner = small_course(tmp_path)
+    assert "Next:" not in run(tmp_path, "--version")  # JupyterLab prints its version, and ends
+    learner.answers()
+    assert f"Next: sums (pencil), in my_course/{NAME}.ipynb" in run(tmp_path, "--version")
+
+
+def test_a_start_does_not_load_the_slow_grammar_that_jsonschema_can_do_without(tmp_path):
+    small_course(tmp_path)
+    (tmp_path / "rfc3987_syntax.py").write_text("print('the grammar was loaded')")
+    said = run(tmp_path, "--version")
+    assert "Opening" in said and "the grammar was loaded" not in said

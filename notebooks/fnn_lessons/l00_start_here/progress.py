@@ -129,6 +129,11 @@ def summary(course: list[Progress], link: Callable[[Progress, Task], str]) -> li
     return [", ".join(totals) + ".", last]
 
 
+def summary_as_text(course: list[Progress], folder: str) -> str:
+    lines = summary(course, lambda lesson, task: f"{task.name}, in {folder}/{lesson.name}.ipynb")
+    return "\n".join(lines)
+
+
 def as_text(course: list[Progress], folder: str) -> str:
     lines, width = [], max(len(lesson.title) for lesson in course)
     for lesson in course:
@@ -136,8 +141,7 @@ def as_text(course: list[Progress], folder: str) -> str:
         lines.append(f"{lesson.title:{width}}  {count:>5}  {lesson.marks}")
         if lesson.saved:
             lines += [f"     {s}: {', '.join(lesson.named(s))}" for s in MARKS if lesson.named(s)]
-    ending = summary(course, lambda lesson, task: f"{task.name}, in {folder}/{lesson.name}.ipynb")
-    return "\n".join([*lines, "", *ending])
+    return "\n".join([*lines, "", summary_as_text(course, folder)])
 
 
 def as_markdown(course: list[Progress]) -> str:
