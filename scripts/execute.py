@@ -5,7 +5,6 @@ python -m scripts.execute 04 05      # those whose names start so
 """
 
 import re
-import sys
 import tempfile
 import time
 
@@ -15,7 +14,7 @@ from nbformat import NotebookNode
 
 from fnn_core.teaching.controls import WIDGET_VIEW
 
-from .lessons import PUBLISHED, Lesson, course, has
+from .lessons import PUBLISHED, Lesson, from_command_line, has
 
 # JupyterLab shows a folded cell's first line, so one that starts with no comment is given this.
 FOLDED = {
@@ -78,12 +77,8 @@ def dress(cell: NotebookNode) -> None:
             cell.source = f"{titles[0]}\n{cell.source}"
 
 
-def main(prefixes: list[str]) -> None:
-    try:
-        lessons = course(prefixes)
-    except ValueError as error:
-        sys.exit(str(error))
-    for lesson in lessons:
+def main() -> None:
+    for lesson in from_command_line(__doc__):
         start, path = time.perf_counter(), PUBLISHED / lesson.file_name
         for cell in lesson.cells:
             dress(cell)
@@ -94,4 +89,4 @@ def main(prefixes: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

@@ -3,6 +3,7 @@
 docs/adding-a-lesson.md lists the tags and the other cell metadata that mark the parts.
 """
 
+import argparse
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -152,3 +153,14 @@ def chosen(prefixes: list[str]) -> list[str]:
 def course(prefixes: list[str] | None = None) -> list[Lesson]:
     """The published lessons, in order."""
     return [Lesson.read(name) for name in chosen(prefixes or [])]
+
+
+def from_command_line(description: str) -> list[Lesson]:
+    """The lessons that a script's arguments name. `--help` prints the description."""
+    layout = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(description=description, formatter_class=layout)
+    parser.add_argument("lessons", nargs="*", metavar="NN", help="a lesson's number (default: all)")
+    try:
+        return course(parser.parse_args().lessons)
+    except ValueError as error:
+        parser.error(str(error))

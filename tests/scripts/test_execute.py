@@ -4,7 +4,7 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from scripts.execute import dress, execute
+from scripts.execute import dress, execute, main
 from scripts.lessons import FOLD, Lesson
 
 
@@ -55,3 +55,14 @@ with suppress(KeyboardInterrupt), progress_bar(3) as bar:
     raise KeyboardInterrupt"""
     [cell] = NotebookClient(new_notebook(cells=[new_code_cell(source)])).execute().cells
     assert [output.data for output in cell.outputs] == [{"text/plain": ""}]
+
+
+@pytest.mark.parametrize(
+    ("argument", "status", "words"),
+    [("--help", 0, "Run lessons in fresh kernels"), ("99", 2, "No lesson's name starts with '99'")],
+)
+def test_help_and_an_unknown_lesson_run_nothing(argument, status, words, monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["execute", argument])
+    with pytest.raises(SystemExit) as stop:
+        main()
+    assert stop.value.code == status and words in "".join(capsys.readouterr())
