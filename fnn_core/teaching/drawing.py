@@ -4,14 +4,14 @@ import io
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import lru_cache, wraps
 from typing import Any, ParamSpec
 
 import matplotlib as mpl
 import numpy as np
 from cycler import cycler
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
@@ -33,6 +33,7 @@ SIGNED = LinearSegmentedColormap.from_list("signed", [NEGATIVE, "white", POSITIV
 STYLE: dict[Any, Any] = {
     "font.size": 13,
     "axes.titlesize": 14,
+    "axes.titley": 1,  # a given height spares matplotlib a slow search for one
     "legend.fontsize": 12,
     "legend.frameon": False,
     "lines.linewidth": 2.4,
@@ -46,6 +47,7 @@ STYLE: dict[Any, Any] = {
 }
 
 P = ParamSpec("P")
+_renderer = lru_cache(8)(RendererAgg)  # a renderer remembers the text that it has measured
 _ONE_AT_A_TIME = threading.RLock()  # the style is global, and a control may draw on another thread
 
 
@@ -72,9 +74,10 @@ def picture(draw: Callable[P, Figure]) -> Callable[P, Picture]:
     def styled(*args: P.args, **kwargs: P.kwargs) -> Picture:
         with _ONE_AT_A_TIME, mpl.rc_context(STYLE):
             figure = draw(*args, **kwargs)
-            canvas = FigureCanvasAgg(figure)
-            canvas.draw()  # savefig would draw twice, which a slider cannot afford
-        return Picture(_card(np.asarray(canvas.buffer_rgba())), description, figure)
+            renderer = _renderer(*FigureCanvasAgg(figure).get_width_height(), figure.dpi)
+            renderer.clear()
+            figure.draw(renderer)  # savefig would draw twice, which a slider cannot afford
+            return Picture(_card(np.asarray(renderer.buffer_rgba())), description, figure)
 
     return styled
 

@@ -32,7 +32,7 @@ def preparation(seen: Mapping[str, Matrix], s: Matrix, label: int | None = None)
     *frames, bars = axes.flat
     for n, (ax, name) in enumerate(zip(frames, ("picture", *STAGES), strict=True)):
         ax.axis("off")
-        ax.set_title(f"{n}. {name}" if n else name, color=INK if name in seen else GREY, y=1)
+        ax.set_title(f"{n}. {name}" if n else name, color=INK if name in seen else GREY)
         if name in seen:
             ax.imshow(seen[name], cmap="gray", vmin=0, vmax=1, interpolation="antialiased")
         else:

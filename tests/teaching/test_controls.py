@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 
 from fnn_core.teaching import Control, controls, menu, slider, stages, steps, switch
@@ -80,6 +81,16 @@ def test_a_slider_follows_the_drag_only_if_redraws_are_quick(seconds, follows, m
 def test_a_picture_keeps_its_white_ground_on_a_dark_page():
     image = Image.open(io.BytesIO(picture(lambda: panels()[0])().png))
     assert image.getpixel((0, 0))[3] == 0 and image.getpixel((20, 1)) == (255, 255, 255, 255)
+
+
+def test_a_picture_holds_nothing_of_the_one_before_it():
+    @picture
+    def sheet(colour):
+        return Figure(figsize=(1, 1), facecolor=colour)
+
+    pictures = [sheet("red"), sheet("none"), sheet("blue")]
+    pixels = [Image.open(io.BytesIO(each.png)).getpixel((50, 50))[:3] for each in pictures]
+    assert pixels == [(255, 0, 0), (255, 255, 255), (0, 0, 255)]
 
 
 def test_the_checker_and_the_exercises_import_with_numpy_alone():

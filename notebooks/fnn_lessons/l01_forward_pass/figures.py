@@ -95,14 +95,14 @@ def ramps(x: Vector, parts: Matrix, total: Vector, target: Vector | None = None)
         2, size=(9.6, 3.2), left=0.07, right=0.99, top=0.89, bottom=0.18, wspace=0.2
     )
     left.plot(x, parts.T, linewidth=2)
-    _title(left, "each neuron, times its outgoing weight")
+    left.set_title("each neuron, times its outgoing weight")
     title = "their sum"
     if target is not None:
         right.plot(x, target, "--", color=GREY, label="target")
         right.legend(loc="upper left")
         title += f": largest gap {np.abs(total - target).max():.2f}"
     right.plot(x, total, color=INK)
-    _title(right, title)
+    right.set_title(title)
     for ax in (left, right):
         ax.set(xlabel="input x", xticks=range(int(x[-1]) + 1))
         ax.locator_params(axis="y", nbins=3)
@@ -121,10 +121,10 @@ def flow(trace: Trace, label: int) -> Figure:
     best = int(logits.argmax())
     _bars(hidden, z, [FORWARD if value else FAINT for value in a], width=10)
     hidden.set(xticks=[0, len(z) - 1], xlabel="hidden neuron")
-    _title(hidden, f"{np.count_nonzero(a)} of {len(a)} neurons active")
+    hidden.set_title(f"{np.count_nonzero(a)} of {len(a)} neurons active")
     _bars(output, logits, [FORWARD if k == best else GREY for k in range(len(logits))], width=14)
     output.set(xticks=range(len(logits)), xlabel="class")
-    _title(output, f"logits: predicts {best} {'✓' if best == label else '✗'}")
+    output.set_title(f"logits: predicts {best} {'✓' if best == label else '✗'}")
     return figure
 
 
@@ -134,8 +134,3 @@ def _bars(ax: Axes, values: Vector, colours: list[str], width: float) -> None:
     ax.axhline(0, color=INK, linewidth=1)
     reach = int(np.abs(values).max()) + 1
     ax.set(xlim=(-0.7, len(values) - 0.3), ylim=(-reach, reach), yticks=[-reach, 0, reach])
-
-
-def _title(ax: Axes, text: str) -> None:
-    """A title at a fixed height. Finding a height for it would cost a slider too much time."""
-    ax.set_title(text, y=1)

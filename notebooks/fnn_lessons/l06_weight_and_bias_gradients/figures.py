@@ -119,8 +119,8 @@ def learning(W: Matrix, gradient: Matrix, accuracy: float) -> Figure:
     _tiles(top, W, across=10)
     _tiles(bottom, gradient, across=10)
     size = np.abs(W).max()
-    top.set_title(f"weights, up to ±{size:.2f}: training accuracy {accuracy:.1%}", y=1)
-    bottom.set_title(f"their gradient, up to ±{np.abs(gradient).max():.4f}", y=1)
+    top.set_title(f"weights, up to ±{size:.2f}: training accuracy {accuracy:.1%}")
+    bottom.set_title(f"their gradient, up to ±{np.abs(gradient).max():.4f}")
     return figure
 
 

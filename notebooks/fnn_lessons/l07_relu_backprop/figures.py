@@ -141,9 +141,8 @@ def learning(X: Matrix, y: Labels, net: Network, losses: Sequence[float], step: 
 
 
 def _pin_labels(*axes: Axes) -> None:
-    """Place titles and labels by hand. Otherwise each redraw measures every tick to place them."""
+    """Place the labels by hand. Otherwise each redraw measures every tick to place them."""
     for ax in axes:
-        ax.set_title(ax.get_title(), y=1)
         figure = cast(Figure, ax.figure)
         ax.xaxis.set_label_coords(0.5, 0, offset_copy(ax.transAxes, figure, 0, -22, "points"))
         ax.yaxis.set_label_coords(0, 0.5, offset_copy(ax.transAxes, figure, -30, 0, "points"))

@@ -50,7 +50,7 @@ def draw_block(ax: Axes, block: Block) -> None:
     """Fill the axes with one matrix."""
     heat_map(ax, block.values, block.limit, block.numbers)
     ax.set_aspect("auto")
-    ax.set_title(block.title, y=1)  # a given height spares matplotlib a slow search for one
+    ax.set_title(block.title)
     if block.cell < 0.6:
         for text in ax.texts:
             text.set_fontsize(11)
