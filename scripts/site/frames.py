@@ -11,6 +11,7 @@ import itertools
 import json
 import math
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -71,16 +72,22 @@ def draw(control: Control, folder: Path, most: int) -> None:
     (folder / "control.json").write_text(json.dumps(about), encoding="utf-8")
 
 
-def main(notebook: Path, folder: Path, most: int) -> None:
+def live_controls(lesson: Lesson) -> Iterator[tuple[NotebookNode, Control]]:
+    """Run the cells in this process. Use each control before the next cells change its names."""
     names: dict[str, Any] = {"__name__": "__main__"}
-    for cell in cells_to_run(Lesson.read(notebook.stem, notebook.parent)):
+    for cell in cells_to_run(lesson):
         statements, file = ast.parse(cell.source).body, f"cell {cell.id}"
         last = statements.pop() if statements and isinstance(statements[-1], ast.Expr) else None
         exec(compile(ast.Module(statements, []), file, "exec"), names)
         if isinstance(last, ast.Expr):
             shown = eval(compile(ast.Expression(last.value), file, "eval"), names)
             if isinstance(shown, Control):
-                draw(shown, folder / cell.id, most)
+                yield cell, shown
+
+
+def main(notebook: Path, folder: Path, most: int) -> None:
+    for cell, control in live_controls(Lesson.read(notebook.stem, notebook.parent)):
+        draw(control, folder / cell.id, most)
 
 
 if __name__ == "__main__":
