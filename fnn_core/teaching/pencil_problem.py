@@ -224,7 +224,7 @@ def _among(typed: Any, *values: Any) -> bool:
 
 def _form(value: Any) -> str:
     if np.ndim(value) == 1:
-        return f"a flat list of {len(value)} numbers"
+        return f"a flat list of {len(value)} number" + "s" * (len(value) != 1)
     return f"an array of shape {np.shape(value)}" if np.ndim(value) else "one number"
 
 

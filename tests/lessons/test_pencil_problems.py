@@ -169,7 +169,8 @@ def test_general_slips_and_single_entries_are_named():
     assert problem.check(dW=dW.T).mistake == "transposed"
     assert problem.check(dW=-dW).mistake == "signs_reversed"
     assert "row 2, column 1" in problem.check(dW=dW + np.outer([0, 0, 1], [0, 1, 0, 0])).text
-    assert "flat list of 12" in problem.check(dW=dW.ravel().tolist()).text
+    assert "flat list of 12 numbers" in problem.check(dW=dW.ravel().tolist()).text
+    assert "1 numbers" not in problem.check(dW=[7]).text
 
 
 def test_answers_may_be_left_for_later():
