@@ -91,6 +91,14 @@ def go_to(page, selector):
     return slide
 
 
+def speakers_window(page):
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    for copy in ("#current-slide iframe", "#upcoming-slide iframe"):
+        ready(opened.value.frame_locator(copy))
+    return opened.value
+
+
 def place(page):
     return page.evaluate("[Reveal.getIndices().h, Reveal.getIndices().f ?? -1]")
 
@@ -173,18 +181,43 @@ def test_the_speakers_window_follows_the_deck_with_no_server(visit, site):
     page = ready(visit((site.folder / "slides" / page_of("07")).as_uri()))
     go_to(page, ".fragment")
     start = place(page)
-    with page.expect_popup() as opened:
-        page.keyboard.press("s")
-    for copy in ("#current-slide iframe", "#upcoming-slide iframe"):
-        ready(opened.value.frame_locator(copy))
-    opened.value.keyboard.press("PageDown")
+    speaker = speakers_window(page)
+    speaker.keyboard.press("PageDown")
     page.wait_for_function("Reveal.getIndices().f !== -1")
     assert place(page) == [start[0], 0], "opening the window must not move the deck"
-    notes = opened.value.locator(".speaker-controls-notes .value")
+    notes = speaker.locator(".speaker-controls-notes .value")
     go_to(page, ".notes math")
     expect(notes.locator("math").first).to_be_visible()
     page.keyboard.press("Home")
     expect(notes).to_contain_text("layer's errors")
+
+
+def test_from_the_speakers_window_the_clicker_ends_a_black_screen(visit):
+    page = ready(visit(f"slides/{page_of('07')}"))
+    speaker, deck = speakers_window(page), page.locator(".reveal")
+    for wake in ["PageDown", "ArrowRight", "Escape"]:
+        speaker.keyboard.press("b")
+        expect(deck).to_contain_class("paused")
+        speaker.keyboard.press(wake)
+        expect(deck).not_to_contain_class("paused")
+        assert place(page) == [0, -1]
+
+
+def test_a_control_in_the_speakers_window_moves_the_one_in_the_hall(visit, site):
+    page = ready(visit((site.folder / "slides" / page_of("07")).as_uri()))
+    image = go_to(page, ".fnn-input button").locator(".fnn-control img")
+    speaker = speakers_window(page)
+    copy = speaker.frame_locator("#current-slide iframe").locator("section.present")
+    for keys, frame in [("++", "2-0"), ("-", "1-0")]:
+        speaker.keyboard.type(keys)
+        expect(image).to_have_attribute("src", re.compile(rf"/{frame}\.webp"))
+    copy.get_by_role("button", name="Next").click()
+    expect(image).to_have_attribute("src", re.compile(r"/2-0\.webp"))
+    copy.locator("input").last.fill("1")
+    expect(image).to_have_attribute("src", re.compile(r"/2-1\.webp"))
+    start = place(page)
+    speaker.keyboard.press("PageDown")
+    page.wait_for_function(f"Reveal.getIndices().h === {start[0] + 1}")
 
 
 @each_lesson

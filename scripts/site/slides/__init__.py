@@ -32,7 +32,7 @@ def _copy_styles_and_scripts(folder: Path) -> str:
     colours = HtmlFormatter(style="xcode", nobackground=True).get_style_defs(".highlight")
     shared = {
         "reveal.js": joined(reveal / "reveal.js", reveal / "plugin/notes.js"),
-        "deck.js": joined(HERE / "fit.js", HERE / "keys.js", HERE / "start.js"),
+        "deck.js": joined(*(HERE / f"{name}.js" for name in ("fit", "keys", "speaker", "start"))),
         "deck.css": colours + joined(reveal / "reveal.css", HERE / "theme.css", HERE / "print.css"),
         "icon.svg": joined(HERE.parent / "theme/icon.svg"),
     }

@@ -16,19 +16,24 @@ function nudge(step) {
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+// Returns whether the key is used up, so that reveal.js must not act on it too.
+function takeKey(key) {
+  if (Reveal.isPaused() && [...TURNING, "Escape"].includes(key)) {
+    Reveal.togglePause(false);
+    return true;
+  }
+  if (Reveal.isOverlayOpen() && TURNING.includes(key)) Reveal.toggleHelp(false);
+  if (key in STEPS) nudge(STEPS[key]);
+  return key in STEPS;
+}
+
 // This runs before reveal.js sees the key, which it would ignore while an input has the focus.
 function route(event) {
   const { key } = event;
   if (event.ctrlKey || event.metaKey || ["Tab", "Enter", "Shift", "Alt"].includes(key)) return;
-  if (Reveal.isPaused() && [...TURNING, "Escape"].includes(key)) {
+  if (takeKey(key)) {
     event.preventDefault();
     event.stopPropagation();
-    Reveal.togglePause(false);
-  } else if (Reveal.isOverlayOpen() && TURNING.includes(key)) {
-    Reveal.toggleHelp(false);
-  } else if (key in STEPS) {
-    event.preventDefault();
-    nudge(STEPS[key]);
   } else if (event.target.closest(".sheet")) {
     event.target.blur();
   }

@@ -29,7 +29,10 @@ function start() {
     transition: "none",
     backgroundTransition: "none",
     plugins: [RevealNotes],
-  }).then(listenToKeys);
+    keyboardCondition,
+  })
+    .then(listenToKeys)
+    .then(shareControls);
 }
 
 document.body.getBoundingClientRect(); // a layout makes the browser ask for the fonts
