@@ -12,7 +12,7 @@ from fnn_core._support.files import replacing
 from scripts.lessons import ROOT
 
 from . import reports
-from .handed_in import files_in
+from .handed_in import File, files_in
 from .homework import CONFIG, counted, homework_files
 from .marking import mark_class, sheet_of
 from .own_exercises import read_module
@@ -43,7 +43,8 @@ def homework(options: argparse.Namespace) -> None:
 
 def mark(options: argparse.Namespace) -> None:
     """Mark a folder or ZIP file of submissions. This runs the students' code."""
-    students = students_of(files_in(options.folder))
+    files = files_in(options.folder)
+    students = students_of(files)
     if not students:
         raise ValueError(f"{options.folder} is empty. Put the submissions in it.")
     sheet = sheet_of(students, known_sheets(options.homework), options.sheet)
@@ -54,20 +55,21 @@ def mark(options: argparse.Namespace) -> None:
     _write(out, {}, "feedback")  # fail now if the folder is read-only
     everyone = mark_class(students, sheet, runner, options.jobs)
 
-    table, path = reports.marks_table(sheet, everyone), out / "marks.csv"
-    if path.exists() and path.read_bytes() != table.encode():  # it may have been edited by hand
-        earlier = next(p for n in count(1) if not (p := out / f"marks-earlier-{n}.csv").exists())
-        path.rename(earlier)
-        print(f"The marks.csv that was there is now {earlier.name}.")
-    _write(out, {"marks.csv": table})
-    _write(out, reports.feedback_pages(sheet, everyone))
-    _write(out, {"class.html": reports.class_page(sheet, everyone)})
+    results = {"marks.csv": reports.marks_table(sheet, everyone)}
+    results |= reports.feedback_pages(sheet, everyone)
+    _keep_earlier(out, results)
+    _write(out, results | {"class.html": reports.class_page(sheet, everyone)})
     for marked in everyone:
         if lines := marked.flags if marked.results else marked.notes:
             print(f"  {reports.one_line(' '.join([f'{marked.student}:', *lines]))}")
     done, flagged = sum(bool(m.results) for m in everyone), sum(bool(m.flags) for m in everyone)
     print(f"Marked {done} of {len(everyone)}, with {flagged} to check (seed {seed}).")
     print(f"Wrote marks.csv, class.html and feedback/ to {out}")
+    if out != options.folder and (added := _not_among(files, out)):
+        print(
+            f"NOT MARKED: {reports.one_line(', '.join(added[:5]))} in that folder, since only the "
+            "ZIP file was read. To mark everything, unpack it there, and mark the folder."
+        )
 
 
 def problems(options: argparse.Namespace) -> None:
@@ -82,11 +84,31 @@ def _described(sheet: Sheet) -> str:
     return f"{sheet.name}: {', '.join(f'{t.name} ({t.points:g})' for t in sheet.tasks)}"
 
 
+def _keep_earlier(out: Path, results: dict[str, str]) -> None:
+    """Move aside results that differ from these. They may be edited, or another week's."""
+    n = next(n for n in count(1) if not any(out.glob(f"*-earlier-{n}*")))
+    for path, pattern in [(out / "marks.csv", "marks.csv"), (out / "feedback", "feedback/*.html")]:
+        found = {file.relative_to(out).as_posix(): file for file in out.glob(pattern)}
+        if any(file.read_bytes() != _encoded(results.get(k, "")) for k, file in found.items()):
+            earlier = path.rename(path.with_stem(f"{path.stem}-earlier-{n}"))
+            print(f"The {path.name} that was there is now {earlier.name}.")
+
+
+def _not_among(files: list[File], folder: Path) -> list[str]:
+    """The submissions in a folder that are no copy of any of these."""
+    known = {file.cells for file in files} | {()}
+    return ["/".join(file.parts) for file in files_in(folder) if file.cells not in known]
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
 def _write(folder: Path, files: dict[str, str], subfolder: str = "") -> None:
     (folder / subfolder).mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         with replacing(folder / name) as file:
-            file.write(text.encode(errors="replace"))
+            file.write(_encoded(text))
 
 
 def _path(text: str) -> Path:

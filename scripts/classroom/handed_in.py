@@ -20,7 +20,7 @@ DEEPEST_ZIP = 3
 LITTER = re.compile(
     r"\..*|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|site-packages|fnn_core|fnn_lessons"
 )
-RESULTS = re.compile(r"marks(-earlier-\d+)?\.csv|class\.html|feedback")
+RESULTS = re.compile(r"marks(-earlier-\d+)?\.csv|class\.html|feedback(-earlier-\d+)?")
 
 Parts = tuple[str, ...]
 

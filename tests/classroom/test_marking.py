@@ -170,6 +170,41 @@ def test_marking_again_keeps_a_table_that_was_edited(classroom):
     assert classroom.page("marks-earlier-1.csv") == "edited"
 
 
+def test_next_weeks_download_of_the_same_name_is_not_mixed_with_this_weeks(classroom):
+    week1 = dict.fromkeys(["ada.ipynb", "ben.ipynb"], classroom.notebook())
+    classroom.mark(what=classroom.download("submissions.zip", week1))
+    classroom.set("relu", "--name", "week2")
+    week2 = {"ada.ipynb": classroom.notebook(sheet="week2.ipynb")}
+    classroom.mark(what=classroom.download("submissions.zip", week2))
+    pages = (classroom.handed_in / "submissions" / "feedback").iterdir()
+    assert [page.name for page in pages] == ["ada.html"]
+    assert "week2" in classroom.page("submissions/feedback/ada.html")
+    assert "week1" in classroom.page("submissions/feedback-earlier-1/ada.html")
+    assert "ben" in classroom.page("submissions/marks-earlier-1.csv")
+
+
+def test_edited_feedback_is_kept_and_is_no_student(classroom):
+    classroom.hand_in({"ada.ipynb": classroom.notebook()})
+    classroom.mark()
+    classroom.hand_in({"ben.ipynb": classroom.notebook()})
+    classroom.mark()
+    assert not list(classroom.handed_in.glob("feedback-*")), "no page has changed"
+    classroom.hand_in({"feedback/ada.html": b"Well done."})
+    classroom.mark()
+    assert classroom.page("feedback-earlier-2/ada.html") == "Well done."
+    assert list(classroom.mark()) == ["ada", "ben"]
+
+
+def test_a_late_file_beside_a_downloads_results_is_not_passed_over(classroom, capsys):
+    download = classroom.download("week1.zip", {"ada.ipynb": classroom.notebook()})
+    late = classroom.notebook(relu="return Z")
+    classroom.hand_in({"week1/ada.ipynb": classroom.notebook(), "week1/ben.ipynb": late})
+    assert list(classroom.mark(what=download)) == ["ada"]
+    assert "NOT MARKED: ben.ipynb in that folder" in capsys.readouterr().out
+    assert list(classroom.mark(what=classroom.handed_in / "week1")) == ["ada", "ben"]
+    assert "NOT MARKED" not in capsys.readouterr().out
+
+
 def test_the_points_are_those_of_the_sheet_that_was_handed_out(classroom):
     classroom.hand_in({"ada.ipynb": classroom.notebook()})
     classroom.set("relu", "layer", "bias_gradient", "--name", "week1")
