@@ -194,12 +194,20 @@ def test_the_speakers_window_follows_the_deck_with_no_server(visit, site):
 
 def test_from_the_speakers_window_the_clicker_ends_a_black_screen(visit):
     page = ready(visit(f"slides/{page_of('07')}"))
-    speaker, deck = speakers_window(page), page.locator(".reveal")
+    speaker = speakers_window(page)
+    copy = speaker.locator("#current-slide iframe").element_handle().content_frame()
+    # The deck sends each new state back to the copy. A key pressed before it arrives is undone.
+    copy.evaluate(
+        """addEventListener("message", ({ data }) => {
+          const { method, args } = JSON.parse(data);
+          if (method === "setState") window.black = args[0].paused;
+        })"""
+    )
     for wake in ["PageDown", "ArrowRight", "Escape"]:
-        speaker.keyboard.press("b")
-        expect(deck).to_contain_class("paused")
-        speaker.keyboard.press(wake)
-        expect(deck).not_to_contain_class("paused")
+        for key, black in [("b", True), (wake, False)]:
+            speaker.keyboard.press(key)
+            copy.wait_for_function("black => window.black === black", arg=black)
+            assert page.evaluate("Reveal.isPaused()") == black
         assert place(page) == [0, -1]
 
 
