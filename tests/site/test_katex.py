@@ -1,21 +1,14 @@
-"""Every formula through KaTeX, which is stricter than JupyterLab's MathJax.
-
-It needs Node.js, and `npm install --prefix tests/browser --no-package-lock`.
-"""
+"""Every formula through KaTeX, which is stricter than JupyterLab's MathJax."""
 
 import json
-import shutil
 import subprocess
-from pathlib import Path
-
-import pytest
 
 from scripts.lessons import CODE, MATHS
+from scripts.site import assets
 from tests.notebooks.lessons import LESSONS, each_lesson
 
-HERE = Path(__file__).parent
 RENDER = """
-const katex = require("katex");
+const katex = require(process.argv[1]);
 const refused = JSON.parse(require("fs").readFileSync(0, "utf8")).flatMap(([tex, displayMode]) => {
     try {
         katex.renderToString(tex, {displayMode, strict: "error"});
@@ -27,17 +20,11 @@ const refused = JSON.parse(require("fs").readFileSync(0, "utf8")).flatMap(([tex,
 console.log(JSON.stringify(refused));
 """
 
-pytestmark = pytest.mark.skipif(
-    not (shutil.which("node") and (HERE / "node_modules/katex").is_dir()),
-    reason="the KaTeX tests need Node.js and: npm install --prefix tests/browser --no-package-lock",
-)
-
 
 def refused(found):
     run = subprocess.run(
-        ["node", "-e", RENDER],
+        [*assets.node(), "-e", RENDER, assets.package("katex")],
         input=json.dumps(found),
-        cwd=HERE,
         stdout=subprocess.PIPE,
         encoding="utf-8",
         check=True,
