@@ -56,7 +56,9 @@ def test_wrong_and_broken_answers_are_told_what_is_wrong(visit):
     assert error.reply.locator("a").get_attribute("href").startswith("07_relu_backprop.html#eq-7.")
     assert "line 2: return (Z > 0" in gate.check("def relu_gate(Z):\n    return (Z > 0")
     assert "numpy and the standard library" in gate.check("import pandas")
-    assert "NameError" in gate.check("def another_name(Z):\n    return Z > 0")
+    assert "must be called relu_gate" in gate.check("def another_name(Z):\n    return Z > 0")
+    assert "Passed" in gate.check("check(lambda Z: Z > 0, 'relu_gate')")
+    assert "only in the notebook" in gate.check(f"{GATE}\nrelu_gate(X)")
     assert "<b>shown</b>" in gate.check(f"print('<b>shown</b>')\n{GATE}")
     assert len(gate.check(f"for _ in range(9999):\n    print('many words')\n{GATE}")) < 6000
 
@@ -77,7 +79,7 @@ def test_an_endless_loop_is_stopped(visit):
     box.press("Stop")
     assert box.replied() == "Stopped."
     box.press("Check")
-    box.box.get_by_role("button", name="Stop").wait_for()
+    box.reply.get_by_text("Running").wait_for()
     page.clock.fast_forward("00:21")
     assert "Does a loop never end?" in box.replied()
     assert "Passed" in box.check(GATE)
@@ -145,8 +147,9 @@ def test_a_pencil_problem_takes_numbers_as_people_type_them(visit):
     column = np.ravel(json.loads(worked("backpropagation", 1)["Z1"]))
     box.fill(Z1=" " + ", ".join(f"{z:g}" for z in column).replace("-", "−"))
     assert "correct so far" in box.check()
-    box.fill(A1="[4 2 0]")
-    assert "A1=[4 2 0]" in (reply := box.check()) and "comma" in reply
+    for mistyped in ("[4 2 0]", "[4, 2, 0", "four"):
+        box.fill(A1=mistyped)
+        assert "A1 could not be read" in (reply := box.check()) and "comma" in reply
     box.box.get_by_text("The worked answer").click()
     expect(box.box.locator(".fnn-key .katex").first).to_be_visible()
 
@@ -156,6 +159,17 @@ def test_a_failed_download_is_reported_and_tried_again(visit):
     box = Box(page, "stable_softmax")
     page.context.route("**/numpy.zip", lambda route: route.abort())
     assert "Check the connection" in box.check()
+    page.context.unroute("**/numpy.zip")
+    assert "✗ stable_softmax" in box.check()
+
+
+def test_a_download_that_hangs_can_be_stopped_and_tried_again(visit):
+    page = visit("index.html")
+    box = Box(page, "stable_softmax")
+    page.context.route("**/numpy.zip", lambda route: None)
+    box.press("Check")
+    box.press("Stop")
+    assert box.replied() == "Stopped."
     page.context.unroute("**/numpy.zip")
     assert "✗ stable_softmax" in box.check()
 

@@ -88,11 +88,11 @@ export class Answer {
     this.replyBox.classList.remove("fnn-stale");
     this.replyBox.replaceChildren(make("p", { className: "fnn-waiting" }, bar, words, stop));
     try {
-      const reply = await python.ask(name, parameters, ({ text, share, running }) => {
+      const reply = await python.ask(name, parameters, ({ text, share, queued }) => {
         if (words.textContent !== text) words.textContent = text;
         if (share) bar.value = share;
         else bar.removeAttribute("value");
-        stop.hidden = !running;
+        stop.hidden = Boolean(queued);
       });
       this.show(reply);
       return reply;

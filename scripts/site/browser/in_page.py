@@ -100,6 +100,8 @@ def _could_not_run(name: str, error: BaseException) -> Verdict:
         places, words = [(error.filename or "", error.lineno)], error.msg
     if isinstance(error, ModuleNotFoundError):
         words += ". This page has numpy and the standard library only."
+    if isinstance(error, NameError) and error.name:
+        words += ". If it is a variable of the lesson, it exists only in the notebook."
     own = [(file, line or 1) for file, line in places if file.startswith("<cell")]
     quoted = [f"  line {line}:  {linecache.getline(file, line).strip()}" for file, line in own[-1:]]
     notes = [*quoted, f"{type(error).__name__}: {words}"]
@@ -140,17 +142,26 @@ def exercise(name: str, source: str, earlier: list[dict[str, Any]]) -> dict[str,
             print(repr(value))
         verdicts[:] = [v for v in verdicts if v.text.split()[1].rstrip(":") == name]
         if not verdicts:
-            run(f"check({name}, {name!r})", [], names)
+            if name not in names:
+                raise NameError(f"The function must be called {name}.")
+            check(names[name], name)
 
     return _replied(name, work)
 
 
-def pencil_problem(name: str, asking: str, source: str) -> dict[str, Any]:
+def pencil_problem(name: str, seed: int, fields: dict[str, str]) -> dict[str, Any]:
+    """Each field is read by itself, so that a typing mistake is traced to its field."""
+
     def work(verdicts: list[Verdict]) -> None:
-        names = {"__name__": "__main__", "np": np, "pencil": pencil}
-        run(asking, [], names)
-        with redirect_stdout(io.StringIO()):
-            verdicts.append(run(source, [], names))
+        answers = {}
+        for field, text in fields.items():
+            try:
+                answers[field] = eval(text, {"np": np})
+            except Exception:
+                advice = "Type numbers with commas between them, and close every bracket."
+                said = reply(f"✗ {name}: {field} could not be read.", [advice])
+                return verdicts.append(Verdict("failed", said))
+        pencil(name, seed).check(**answers)
 
     return _replied(name, work)
 

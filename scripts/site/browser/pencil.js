@@ -52,7 +52,8 @@ export function pencil(answer) {
   box.addEventListener("submit", async (event) => {
     event.preventDefault();
     const sent = record();
-    const reply = await answer.ask("pencil_problem", { name, asking: sent.asking.source, source: sent.source });
+    const fields = Object.fromEntries(inputs.map((input) => [input.name, typed(input.value)]));
+    const reply = await answer.ask("pencil_problem", { name, seed, fields });
     if (reply && JSON.stringify(sent) === JSON.stringify(record())) answer.record = { ...sent, reply };
   });
   // The saved answer stays until the visitor types a new one.

@@ -52,13 +52,13 @@ export function start() {
 
 // Call a function of in_page.py. `listener` is told how the wait is going.
 export function ask(name, parameters, listener = () => {}) {
-  listener({ text: "Waiting…" });
+  listener({ text: "Waiting…", queued: true });
   const turn = queue.then(async () => {
     listeners.add(listener);
     const starting = start();
     if (progress) listener(progress);
     await starting.finally(() => listeners.delete(listener));
-    listener({ text: "Running…", running: true });
+    listener({ text: "Running…" });
     const why = `This ran for ${MOST_SECONDS} seconds, and was stopped. Does a loop never end?`;
     const timer = setTimeout(() => stop(why), 1000 * MOST_SECONDS);
     const reply = answered().finally(() => clearTimeout(timer));
