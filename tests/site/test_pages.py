@@ -118,6 +118,28 @@ def test_a_cited_equation_shows_itself_and_is_a_link(visit):
     expect(page.locator(".fnn-maths:target")).to_be_in_viewport()
 
 
+def test_a_tapped_link_leaves_nothing_over_the_text(visit):
+    page = visit(page_of("07"), 390, has_touch=True, is_mobile=True)
+    page.get_by_role("button", name="On this page").first.tap()
+    page.locator(".toc-tree").get_by_role("link", name="The result").tap()
+    expect(page.locator(".toc-drawer")).to_be_hidden()
+
+    link = page.locator("article a.fnn-cited", has_text="(7.4)").first
+    link.hover()  # which fetches the equations, so that the next card would show at once
+    expect(page.locator(".fnn-preview")).to_be_visible()
+    page.mouse.move(0, 0)
+    link.tap()
+    expect(page.locator(".fnn-maths:target")).to_be_in_viewport()
+    assert page.locator(".fnn-preview").is_hidden()
+
+
+def test_a_search_result_quotes_the_lesson_and_not_its_folds(visit):
+    page_of("12")
+    found = visit("search.html?q=Adam").locator("ul.search li", has_text="12 · From 87%").first
+    expect(found.locator(".context")).to_contain_text("Adam")
+    assert "import" not in found.inner_text()
+
+
 def test_on_a_phone_the_menu_and_the_search_work_by_keyboard(visit):
     page_of("07")
     page = visit("index.html", 390)

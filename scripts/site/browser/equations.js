@@ -25,7 +25,8 @@ export function previewEquations() {
     card.style.top = `${bottom + window.scrollY}px`;
   }
 
-  document.addEventListener("mouseover", show);
-  document.addEventListener("focusin", show);
+  // A tap follows the link. Its card would be left over the text, with no pointer to move away.
+  document.addEventListener("pointerover", (event) => event.pointerType !== "touch" && show(event));
+  document.addEventListener("focusin", (event) => event.target.matches(":focus-visible") && show(event));
   document.addEventListener("keydown", ({ key }) => key === "Escape" && (card.hidden = true));
 }

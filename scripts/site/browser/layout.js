@@ -50,8 +50,9 @@ export function enlargeFigures() {
   }
 }
 
-// The theme's two menus open by labels, which a keyboard cannot reach.
-export function openMenusByKeyboard() {
+// The theme's two menus open by labels, which a keyboard cannot reach. They also stay open, over
+// the text, after a link is chosen.
+export function mendMenus() {
   const menus = [
     [".nav-overlay-icon", ".sidebar-drawer", "Lessons and search"],
     [".toc-overlay-icon", ".toc-drawer", "On this page"],
@@ -65,6 +66,9 @@ export function openMenusByKeyboard() {
       button.addEventListener("click", () => {
         box.checked = true;
         document.querySelector(`${drawer} a`)?.focus({ preventScroll: true });
+      });
+      document.querySelector(drawer).addEventListener("click", ({ target }) => {
+        if (target.closest("a")) box.checked = false;
       });
       document.addEventListener("keydown", ({ key }) => {
         if (key !== "Escape" || !box.checked || !button.offsetParent) return;
