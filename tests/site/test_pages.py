@@ -118,19 +118,24 @@ def test_a_cited_equation_shows_itself_and_is_a_link(visit):
     expect(page.locator(".fnn-maths:target")).to_be_in_viewport()
 
 
-def test_a_tapped_link_leaves_nothing_over_the_text(visit):
+def test_the_list_of_sections_closes_when_one_is_chosen(visit):
     page = visit(page_of("07"), 390, has_touch=True, is_mobile=True)
     page.get_by_role("button", name="On this page").first.tap()
     page.locator(".toc-tree").get_by_role("link", name="The result").tap()
     expect(page.locator(".toc-drawer")).to_be_hidden()
 
-    link = page.locator("article a.fnn-cited", has_text="(7.4)").first
-    link.hover()  # which fetches the equations, so that the next card would show at once
-    expect(page.locator(".fnn-preview")).to_be_visible()
-    page.mouse.move(0, 0)
-    link.tap()
-    expect(page.locator(".fnn-maths:target")).to_be_in_viewport()
-    assert page.locator(".fnn-preview").is_hidden()
+
+def test_a_tapped_citation_leaves_no_card_to_come_back_to(visit):
+    page = visit(page_of("07"), 390, has_touch=True, is_mobile=True)
+    link, card = page.locator("a.fnn-cited", has_text="(6.4)").first, page.locator(".fnn-preview")
+    link.focus()  # which fetches the equations, so that the next card would show at once
+    expect(card).to_be_visible()
+    link.press("Escape")
+    link.blur()
+    page.route("**/06_*", lambda route: route.fulfill(status=204))  # stay, as if by Back
+    with page.expect_response("**/06_*"):
+        link.tap()
+    assert card.is_hidden()
 
 
 def test_a_search_result_quotes_the_lesson_and_not_its_folds(visit):

@@ -136,7 +136,7 @@ def exercise(name: str, source: str, earlier: list[dict[str, Any]]) -> dict[str,
     """The verdict is on this exercise, whatever has become of the cell's `check` line."""
 
     def work(verdicts: list[Verdict]) -> None:
-        names = {"__name__": "__main__", "np": np, "check": check}
+        names: Names = {"__name__": "__main__", "np": np, "check": check}
         value = run(source, earlier, names)
         if value is not None and not isinstance(value, Verdict):
             print(repr(value))
