@@ -1,4 +1,5 @@
 import json
+import os
 import re
 
 import pytest
@@ -24,6 +25,14 @@ def test_no_run_overwrites_another(tmp_path):
     for net, path in zip(nets, paths, strict=True):
         assert (Network.load(path).weights[0] == net.weights[0]).all()
     assert [log["model"] for log in past_runs(tmp_path)] == [path.name for path in paths]
+
+
+def test_runs_are_in_order_of_date_and_within_one_second_of_saving(tmp_path):
+    for name, second, saved in [("c", 0, 30), ("b", 1, 10), ("a", 1, 20)]:
+        path = tmp_path / f"{name}.json"
+        path.write_text(json.dumps({"version": 1, "date": f"2026-12-31T10:00:0{second}+00:00"}))
+        os.utime(path, (saved, saved))
+    assert [log["model"] for log in past_runs(tmp_path)] == ["c.npz", "b.npz", "a.npz"]
 
 
 def test_a_version_1_log_is_read_and_a_damaged_one_is_reported(tmp_path):

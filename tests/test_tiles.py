@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from itertools import count
 
 import numpy as np
@@ -79,6 +80,15 @@ def test_the_number_of_cores_changes_no_digit(tiled):
         with BLAS.limit(limits=cores):
             train(net, X, y, optimizer=GradientDescent(0.5), epochs=5)
     assert_array_equal(nets[0].weights[0], nets[1].weights[0])
+
+
+def test_overlapping_runs_give_the_cores_back(tiled):
+    with ExitStack() as first, ExitStack() as second:
+        first.enter_context(tiles.tiled(X))
+        later = second.enter_context(tiles.tiled(X))
+        first.close()
+        assert_allclose(np.ones((2, len(X))) @ later, [X.sum(axis=0)] * 2, atol=1e-11)
+    assert {library["num_threads"] for library in BLAS.info()} == {2}
 
 
 @pytest.mark.parametrize("error", [KeyboardInterrupt, MemoryError])

@@ -65,7 +65,8 @@ def past_runs(folder: PathLike = "runs") -> list[dict[str, Any]]:
             if log.pop("version") > VERSION:
                 raise ValueError("it is from a newer fnn_core")
             date = datetime.fromisoformat(log["date"]).timestamp()
-            logs.append((date, {"seed": None} | log | {"model": path.with_suffix(".npz").name}))
+            when = date, path.stat().st_mtime_ns  # the date has whole seconds, so runs can tie
+            logs.append((when, {"seed": None} | log | {"model": path.with_suffix(".npz").name}))
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             warnings.warn(f"{path.name} is left out: not a readable log ({error}).", stacklevel=2)
     return [log for _, log in sorted(logs, key=lambda dated: dated[0])]

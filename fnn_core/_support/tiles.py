@@ -9,7 +9,7 @@ and groups of tiles are shared between the cores. `Tiled` stands for X in W @ X 
 import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache, partial
 from typing import Any, cast
 
@@ -46,7 +46,9 @@ def tiled(X: Matrix) -> Iterator[Matrix]:
     """Take over the cores that OpenBLAS may use. Its threads would keep them busy by waiting."""
     cores = min(library["num_threads"] for library in _openblas().info())
     errors = partial(np.seterr, **np.geterr())  # each thread has its own setting
-    with _openblas().limit(limits=1), ThreadPoolExecutor(cores, initializer=errors) as pool:
+    # Inside another run's limit, a second one would end by putting back that run's single thread.
+    limit = _openblas().limit(limits=1) if cores > 1 else nullcontext()
+    with limit, ThreadPoolExecutor(cores, initializer=errors) as pool:
         yield cast(Matrix, Tiled(np.ascontiguousarray(X.T), pool))
 
 
