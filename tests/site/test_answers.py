@@ -142,6 +142,19 @@ def test_an_exercise_can_be_done_by_keyboard_alone(visit):
     expect(box.editor).to_contain_text("return Z > 0")
 
 
+def test_a_new_line_is_indented_on_a_busy_device(visit):
+    page = visit(page_of("07"))
+    box = Box(page, "relu_gate")
+    box.editor.focus()
+    # The editor's parser has 20 ms for each key, and goes on when the browser is idle.
+    page.evaluate("""() => {
+        let now = Date.now();
+        Date.now = () => (now += 21);
+    }""")
+    page.keyboard.type("if True:\nreturn Z > 0")
+    assert box.editor.locator(".cm-line").nth(2).text_content() == 8 * " " + "return Z > 0"
+
+
 def test_a_pencil_problem_takes_numbers_as_people_type_them(visit):
     box = Box(visit(page_of("07")), "backpropagation")
     column = np.ravel(json.loads(worked("backpropagation", 1)["Z1"]))

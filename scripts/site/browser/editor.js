@@ -1,7 +1,7 @@
 // CodeMirror, set up for a few lines of Python.
 import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
 import { python } from "@codemirror/lang-python";
-import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { bracketMatching, forceParsing, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
@@ -18,6 +18,8 @@ export function editor(parent, source, label, { changed, run }) {
   let editing = false;
   const keys = [
     ...["Shift-Enter", "Mod-Enter"].map((key) => ({ key, run: () => (run(), true) })),
+    // The usual Enter follows. It indents by the syntax tree, which lags behind on a busy device.
+    { key: "Enter", run: () => (forceParsing(view, view.state.doc.length, Infinity), false) },
     { key: "Tab", run: () => editing && indentMore(view), shift: () => editing && indentLess(view) },
   ];
   const view = new EditorView({
