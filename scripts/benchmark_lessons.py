@@ -26,7 +26,7 @@ from fnn_core.teaching import Control, check
 from fnn_lessons.l17_from_an_empty_file.staged import check_file
 
 from .benchmark_marking import SLIPS
-from .lessons import ROOT, ExerciseCells, Lesson, from_command_line
+from .lessons import ROOT, ExerciseCells, Lesson, from_command_line, head_of
 from .site.frames import live_controls
 
 ENDLESS = "    while True: pass\n"
@@ -67,7 +67,7 @@ def redraws(lesson: Lesson) -> Iterator[str]:
 
 def answers(exercise: ExerciseCells) -> Iterator[tuple[str, str]]:
     """Each kind of answer, with its code. The slips are typed blindly, so few are foreseen."""
-    head = exercise.stub.source.partition("    raise NotImplementedError")[0]
+    head = head_of(exercise.stub.source)
     body = all_slips = exercise.solution_code.removeprefix(head)
     yield "The solution", head + body
     yield "The solution, after 100,000 idle turns of a loop", head + DAWDLING + body

@@ -23,6 +23,7 @@ from pathlib import Path
 import nbformat
 
 from scripts.classroom.sheet import Sheet, Task, choose
+from scripts.lessons import UNWRITTEN, head_of
 
 TARGET = 600  # seconds, for 120 submissions on two cores
 SLIPS = [(r"\.T\b", ""), (" - ", " + "), (" @ ", " * "), (" > ", " >= "), (" / ", " * ")]
@@ -32,13 +33,13 @@ SLIPS += [("axis=1", "axis=0"), (", keepdims=True", ""), (r"\bmean\b", "sum"), (
 def answer(task: Task, rng: random.Random) -> tuple[str, str]:
     """Its kind, and its code. A third of the slips are two at once, which take longest."""
     kind = rng.choices(["correct", "slip", "left out", "endless"], [60, 30, 8, 2])[0]
-    head = task.stub.partition("    raise NotImplementedError")[0]
+    head = head_of(task.stub)
     body = task.solution.removeprefix(head)
     if kind == "slip":
         possible = [slip for slip in SLIPS if re.search(slip[0], body)]
         for old, new in rng.sample(possible, min(rng.choice([1, 1, 2]), len(possible))):
             body = re.sub(old, new, body, count=1)
-    bodies = {"left out": "    raise NotImplementedError", "endless": "    while True: pass"}
+    bodies = {"left out": UNWRITTEN, "endless": "    while True: pass"}
     return kind, head + bodies.get(kind, body)
 
 

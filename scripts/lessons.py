@@ -17,6 +17,7 @@ from fnn_lessons import LESSONS
 ROOT = Path(__file__).resolve().parents[1]
 PUBLISHED = ROOT / "notebooks"
 
+UNWRITTEN = "    raise NotImplementedError"  # a stub's body
 CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
 MATHS = re.compile(r"\$\$(.+?)\$\$|(?<!\\)\$([^$]+?)\$", re.DOTALL)
 FOLD = re.compile(
@@ -27,6 +28,11 @@ FOLD = re.compile(
 def has(cell: NotebookNode, *tags: str) -> bool:
     """Whether the cell has any of these tags."""
     return any(tag in tags for tag in cell.metadata.get("tags", []))
+
+
+def head_of(stub: str) -> str:
+    """The code of a stub up to its `raise` line, where an answer begins."""
+    return stub.partition(UNWRITTEN)[0]
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,7 @@ class ExerciseCells:
         The fold holds the body alone, so that a search for the exercise's name cannot open it.
         """
         body = re.findall(r"```python\n(.*?)```", self.solution.source, re.DOTALL)[0]
-        return self.stub.source.partition("    raise NotImplementedError")[0] + body
+        return head_of(self.stub.source) + body
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from fnn_core.teaching.checker import exercises
 from scripts.export.upload import NEIGHBOUR, for_upload
+from scripts.lessons import head_of
 
 from .sheet import Sheet, Task, equations, lessons, record_path
 
@@ -122,6 +123,6 @@ def _cited(task: Task) -> list[str]:
 
 def _marked(task: Task) -> str:
     """The solution, with its body between nbgrader's two marks."""
-    head = task.stub.partition("    raise NotImplementedError")[0]
+    head = head_of(task.stub)
     body = task.solution.removeprefix(head)
     return f"{head}    ### BEGIN SOLUTION\n{body}\n    ### END SOLUTION"

@@ -7,6 +7,7 @@ from typing import Any
 
 from fnn_core.teaching.checker import judge
 from fnn_core.teaching.exercise import Exercise
+from scripts.lessons import UNWRITTEN
 
 from .sheet import Sheet, Task
 
@@ -47,5 +48,5 @@ def _task(exercise: Exercise) -> Task:
         "    from fnn_core.teaching.checker import exercises\n\n"
         f"    return exercises()[{name!r}].reference({', '.join(p.name for p in given)})"
     )
-    stub = f"{head}    raise NotImplementedError"
+    stub = head + UNWRITTEN
     return Task(name, name.replace("_", " "), text, stub, "\n\n".join(folds), head + solution)

@@ -6,10 +6,9 @@ import re
 
 from nbformat import NotebookNode
 
-from ..lessons import FOLD, has
+from ..lessons import FOLD, UNWRITTEN, has
 
 CHECK = re.compile(r"^check\((\w+).*", re.MULTILINE)
-UNWRITTEN = "    raise NotImplementedError"
 HEADER = r'^(?:def|class) {name}\b.*?:[ ]*(?:#[^\n]*)?\n(?:    """.*?"""\n)?'
 
 
