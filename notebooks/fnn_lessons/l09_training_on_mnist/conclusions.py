@@ -64,8 +64,9 @@ def _trend(history: History) -> str:
 
 
 def _gap(net: Network, training: Dataset, validation: Dataset) -> str:
+    assert training.y is not None and validation.y is not None
     # Not from the history, whose training accuracy is a step older than its validation accuracy.
-    seen, unseen = (np.mean(net.predict(data.X) == data.y) for data in (training, validation))
+    seen, unseen = net.accuracy(training.X, training.y), net.accuracy(validation.X, validation.y)
     samples = len(validation)
     figures = f"The accuracy is {seen:.1%} in training and {unseen:.1%} in validation"
     if seen - unseen > 2 * np.sqrt(unseen * (1 - unseen) / samples):  # (9.3)
